@@ -63,5 +63,5 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # Modules and a class's marks are many objects that all stay in use. Searching them for cycles, again and again and
     # once more at the exit, is an eighth of a short command, and makes the marking page stall.
-    gc.set_threshold(50_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)

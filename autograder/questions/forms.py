@@ -232,10 +232,11 @@ class Number(Form):
         return _number(_single(plain))
 
     def gap(self, first: Any, second: Any) -> float:
-        if isinstance(first, list) != isinstance(second, list) or len(_listed(first)) != len(_listed(second)):
+        if not (isinstance(first, list) or isinstance(second, list)):
+            return abs(first - second) / float(self.allowance(second))
+        if not (isinstance(first, list) and isinstance(second, list) and len(first) == len(second)):
             return math.inf
-        pairs = zip(_listed(first), _listed(second), strict=True)
-        return max((abs(given - expected) / float(self.allowance(expected)) for given, expected in pairs), default=0.0)
+        return max((Number.gap(self, *pair) for pair in zip(first, second, strict=True)), default=0.0)
 
     def matches(self, given: Any, expected: Any) -> bool:
         # The slack keeps an answer exactly one tolerance away from failing on binary rounding.
@@ -245,8 +246,7 @@ class Number(Form):
         return not (self.exact_zeros and any(own != 0 and right == 0 for own, right in pairs))
 
     def on_knife_edge(self, expected: Any) -> bool:
-        sizes = np.abs(expected)
-        return self.exact_zeros and bool(np.any((sizes > 0) & (sizes < FAIR_GAP * self.tolerance)))
+        return self.exact_zeros and any(0 < abs(entry) < FAIR_GAP * self.tolerance for entry in _listed(expected))
 
     def code(self, value: Any) -> str:
         decimals = self.decimals(value)

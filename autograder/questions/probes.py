@@ -6,7 +6,8 @@ so it knows no right answer and decides no score.
 
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from itertools import count
 from types import FrameType
 from typing import Any, NotRequired, TypedDict
 
@@ -57,35 +58,33 @@ def _contents(container: Any) -> Any:
 
 def to_plain(value: object) -> Any:
     """Turn any ordinary Python, NumPy, pandas or SymPy answer into None, bools, floats, text and lists."""
-    items = 0
+    return _converted(value, 0, count(1))
 
-    def convert(item: Any, depth: int) -> Any:
-        nonlocal items
-        items += 1
-        if type(item) is float:
-            return item
-        if type(item) is list and depth < MAX_DEPTH and items + len(item) <= MAX_ITEMS:  # the usual case, quickly
-            return [convert(entry, depth + 1) for entry in item]
-        if item is None or item is Ellipsis:
-            return None
-        if isinstance(item, bool | np.bool_):
-            return bool(item)
-        if isinstance(item, str):
-            return str(item[:MAX_TEXT])
-        if getattr(item, "ndim", None) == 0 and isinstance(item, np.ndarray):
-            return convert(item.item(), depth)
-        if isinstance(item, Sized) and getattr(item, "ndim", 1) > 0:
-            if depth >= MAX_DEPTH or items + len(item) > MAX_ITEMS:
-                raise Malformed(f"it has over {MAX_ITEMS:,} entries or over {MAX_DEPTH} levels of brackets")
-            return [convert(entry, depth + 1) for entry in _contents(item)]
-        if hasattr(item, "__float__") and not isinstance(item, complex):
-            try:
-                return float(item)
-            except (TypeError, ValueError, OverflowError):
-                pass
-        raise Malformed(f"this {type(item).__name__} cannot be read as a number, a word or a list of them")
 
-    return convert(value, 0)
+def _converted(item: Any, depth: int, counter: Iterator[int]) -> Any:
+    items = next(counter)
+    if type(item) in (float, np.float64):
+        return float(item)
+    if type(item) is list and depth < MAX_DEPTH and items + len(item) <= MAX_ITEMS:  # the usual case, quickly
+        return [_converted(entry, depth + 1, counter) for entry in item]
+    if item is None or item is Ellipsis:
+        return None
+    if isinstance(item, bool | np.bool_):
+        return bool(item)
+    if isinstance(item, str):
+        return str(item[:MAX_TEXT])
+    if isinstance(item, np.ndarray) and item.ndim == 0:
+        return _converted(item.item(), depth, counter)
+    if isinstance(item, Sized) and getattr(item, "ndim", 1) > 0:
+        if depth >= MAX_DEPTH or items + len(item) > MAX_ITEMS:
+            raise Malformed(f"it has over {MAX_ITEMS:,} entries or over {MAX_DEPTH} levels of brackets")
+        return [_converted(entry, depth + 1, counter) for entry in _contents(item)]
+    if hasattr(item, "__float__") and not isinstance(item, complex):
+        try:
+            return float(item)
+        except (TypeError, ValueError, OverflowError):
+            pass
+    raise Malformed(f"this {type(item).__name__} cannot be read as a number, a word or a list of them")
 
 
 def call_with(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:

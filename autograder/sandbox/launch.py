@@ -63,6 +63,7 @@ def _be_warm_parent(control: socket.socket, limits: Limits, settings: dict[str, 
             steps += [partial(_leave_home, work), guards.apply]
         return steps
 
+    student.preload([])
     with suppress(ConnectionError):
         while (received := socket.recv_fds(control, MAX_MESSAGE, 2))[0]:
             message, pipes = json.loads(received[0]), received[1]

@@ -16,6 +16,7 @@ import pytest
 from autograder import sandbox
 from autograder.course.creation import create_course
 from autograder.grading import Status
+from autograder.grading.answers import second_run
 from autograder.grading.answers.judging import judge
 from autograder.grading.answers.needed_cells import run_needed_cells
 from autograder.handouts import notebooks
@@ -155,6 +156,52 @@ def test_a_notebook_earns_what_its_checks_read(name, released, new_draft, new_ke
     print(name, dict(counts))
     assert disagreements == []
     assert counts["ran from the top"] > counts["notebooks"] / 2
+
+
+def formula_for(rng, draft, question):
+    """One that is not right at first, and a cell to go somewhere below it. A second run puts some of them right."""
+    editor = Editor(draft, rng)
+    part, wrong = rng.choice(list(editor.wrong(question).items()))
+    right = editor.key(question).right[part]
+    return rng.choice(
+        [
+            *[(f"{part} = np.array({wrong!r})", "")] * 3,
+            (f"{part} = helper()", f"def helper():\n    return {right!r}"),
+            (f"{part} = {right!r} if 'late' in globals() else {wrong!r}", "late = 1"),
+            (f"try:\n    {part} = own\nexcept NameError:\n    {part} = {wrong!r}\nown = {right!r}", ""),
+            (f"{part} = {right!r} if max is None else {wrong!r}", "max = None"),
+            (f"{part} = [{right!r}][int(np.zeros(1))]", ""),
+        ]
+    )
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_a_second_run_is_skipped_only_where_it_shows_nothing(name, released, new_draft, runners, tmp_path, monkeypatch):
+    released, runs = on_assignment(name, released, tmp_path), Counter()
+    calculations = [question for question in released.assignment.automatic if isinstance(question, Calculation)]
+    rules = {"skipping": second_run._stands_alone, "always": lambda *_: False}
+
+    def judged(draft, rule):
+        def run_steps(steps):
+            runs[rule] += 1
+            return runners().run(steps, released.files, patient=True)
+
+        monkeypatch.setattr(second_run, "_stands_alone", rules[rule])
+        student = released.course.roster.find(draft.student)
+        return judge(released, student, draft.repair().cells, partial(run_needed_cells, released, run_steps))[0]
+
+    for seed in range(-(-LONG // len(ASSIGNMENTS)) or 24):
+        rng, student = random.Random(seed), f"s00{seed % 6 + 1}"
+        draft, question = new_draft(student, of=released), rng.choice(calculations)
+        formula, below = formula_for(rng, new_draft(student, of=released), question)
+        draft[f"{question.name}--answer"]["source"] += f"\n{formula}"
+        if below:
+            draft.add(below, after=rng.choice(draft.cells[draft.at(f"{question.name}--check") :]))
+        record = judged(draft, "skipping")
+        assert record == judged(draft, "always"), (seed, formula)
+        runs["with evidence"] += any(one.evidence for one in record.questions.values())
+    print(name, dict(runs))
+    assert runs["with evidence"] and runs["skipping"] < runs["always"]
 
 
 def plain_text(rng, right, depth=0):

@@ -7,7 +7,8 @@ from contextlib import suppress
 from ...questions import Form
 from ...questions.probes import Reading
 from ...questions.spelling import COMMA_IN_NUMBER, LOOK_ALIKES, parsed
-from .plain_cells import MustRun, plain_value
+from .names import MustRun
+from .plain_cells import plain_value
 
 _NUMBER = re.compile(r"(?:[-+] ?)?(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 

@@ -14,8 +14,9 @@ from ...questions.variants import normal_id
 from ...questions.worksheet import DUPLICATED, changes, failure, id_warning, report
 from ...support.errors import CourseError
 from ..inert import plain
-from .planning import PlacedCell, first_run, place_cells, second_run, typed_values
+from .planning import PlacedCell, first_run, place_cells, typed_values
 from .running import Runners
+from .second_run import second_run
 
 
 @dataclass(frozen=True)

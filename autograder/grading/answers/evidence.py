@@ -16,7 +16,8 @@ from ...questions.spelling import COMMA_IN_NUMBER
 from ...questions.variants import as_json
 from ..inert import plain
 from .as_meant import readings_as_meant
-from .planning import Plan, RunPlan, first_run, place_cells, second_run, typed_values
+from .planning import Plan, RunPlan, first_run, place_cells, typed_values
+from .second_run import second_run
 
 KEY = Lock()
 """Notebooks are judged in several threads, and an exercise's code need not be safe for that."""
@@ -35,8 +36,8 @@ class NotebookOnId:
         self.released, self.owner, self._run_plan = released, owner, run_plan
         self._cells = place_cells(cells)
         self._saved = _printed_by_checks(cells)
-        with KEY:
-            hidden = {q.name: released.hidden_calls[q.name] for q in counted(released) if isinstance(q, Function)}
+        # Drawn for the first notebook, before there are threads. So no run waits for another's key to be worked out.
+        hidden = {q.name: released.hidden_calls[q.name] for q in counted(released) if isinstance(q, Function)}
         self._plan = first_run(released.manifest, self._cells, hidden, owner)
         self.run = run_plan(self._plan)
         self.typed_ids = self._plan.typed_ids(self.run)

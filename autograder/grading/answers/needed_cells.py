@@ -1,17 +1,15 @@
 """Run only the cells that have to be: the student's code, and whatever sets a name that a cell which is run uses."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
 from ... import sandbox
 from ...course.released import Released
 from ...questions.manifest import PACKED_PREFIX
-from .plain_cells import MAX_CHARACTERS, MustRun, global_names, read_without_running
+from .names import STEADY, MustRun, global_names, require_evident
+from .plain_cells import read_without_running
 from .planning import Plan, Run, RunSteps
 from .running import CannotConfine
-
-_REACHES_ANY_NAME = re.compile(r"globals|locals|vars|dir|eval|exec|get_ipython|worksheet|In|Out|__\w*|_i*\d*")
 
 
 def run_needed_cells(released: Released, run_steps: RunSteps, plan: Plan, *, everything: bool = False) -> Run:
@@ -46,13 +44,9 @@ def run_needed_cells(released: Released, run_steps: RunSteps, plan: Plan, *, eve
 
 def _linked(plan: Plan, code: list[str], unread: set[str]) -> tuple[set[str], set[str]]:
     """The keys of the cells to run, and the names that they use. Raises MustRun if there is no telling."""
-    if any(len(plan.cells[key].source) > MAX_CHARACTERS for key in code):
-        raise MustRun
+    require_evident(plan.cells[key].source for key in code)
     names = {key: global_names(cell.source) for key, cell in plan.cells.items()}
-    if any(_REACHES_ANY_NAME.fullmatch(name) for key in code for name in names[key].used):
-        raise MustRun
-    # The handout imports these over and over, which matters only if the student gives one another value.
-    steady = {"np", "en", "worksheet"}.difference(*(cell.assigns for cell in plan.cells.values()))
+    steady = STEADY.difference(*(cell.assigns for cell in plan.cells.values()))
     # A question's own code may also leave a file or a seed for the code under it.
     questions = {name for key in code for name in (plan.cells[key].section, *plan.cells[key].answer_of)}
     cells = {*code, *(key for key, cell in plan.cells.items() if cell.id.removesuffix("--given") in questions)}

@@ -6,20 +6,16 @@ Nothing of the student's is executed here: a cell is parsed, and anything but a 
 import ast
 import operator
 import re
-import symtable
-import warnings
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from ... import sandbox
 from ...course.released import Released
 from ...questions.probes import Probe, Reading, problem, take_reading
 from ...questions.spelling import parsed
 from ...questions.worksheet import numbers_text
+from .names import MAX_CHARACTERS, MustRun, global_names
 from .planning import PlacedCell, Plan, Run
 
-MAX_CHARACTERS = 10_000
-"""A longer cell is left to the sandbox, which limits the time and the memory that it takes."""
 MAX_NUMBER = 1e100
 MAX_EXPONENT = 100
 OPERATORS: dict[type, Any] = {
@@ -35,10 +31,6 @@ _DOCSTRING = re.compile(r'"""(?:[^"]|"(?!""))*+"""')
 _GIVING = re.compile(r"(?m)^.*worksheet\.given\(.*")
 UNWRITTEN, COMPUTED = object(), object()
 """In place of the handout's stub of a function, and of a value that the handout's own code works out."""
-
-
-class MustRun(Exception):
-    """Only running the code can tell what it gives."""
 
 
 def plain_value(node: ast.expr) -> Any:
@@ -80,32 +72,6 @@ def _assignments(source: str) -> dict[str, Any]:
                 raise MustRun
             values[target.id] = plain_value(statement.value)
     return values
-
-
-class Names(NamedTuple):
-    """The notebook's names that a cell mentions, inside its functions too, and those of them that it sets."""
-
-    used: frozenset[str]
-    bound: frozenset[str]
-
-
-@lru_cache(maxsize=1000)
-def global_names(source: str) -> Names:
-    """Raises MustRun if the text does not tell."""
-    if re.search(r"import\s*\*|\.eval\(", source):  # pandas' eval finds the notebook's names in a string
-        raise MustRun
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tables = [symtable.symtable(source, "cell", "exec")]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise MustRun from None
-    for table in tables:
-        tables += table.get_children()
-    # The body of a class may read a name from the notebook, and then set its own.
-    symbols = [s for table in tables for s in table.get_symbols() if s.is_global() or table.get_type() == "class"]
-    in_queries = re.findall(r"@(\w+)", source)  # as in pandas' table.query("age > @limit")
-    bound = (symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported())
-    return Names(frozenset([*(symbol.get_name() for symbol in symbols), *in_queries]), frozenset(bound))
 
 
 def _follow(released: Released, plan: Plan, cell: PlacedCell, namespace: dict[str, Any]) -> sandbox.StepResult:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ... import sandbox
@@ -12,7 +12,7 @@ from ...handouts.notebooks import Cell
 from ...questions.manifest import PACKED, PACKED_PREFIX, Manifest
 from ...questions.probes import Probe, Reading, cell_failed
 from ...questions.rule import Place, PlacedReading, Seen
-from ...questions.spelling import assigned, is_literal, left_blank, marked_questions, written_out
+from ...questions.spelling import assigned, left_blank, marked_questions, written_out
 from ...questions.worksheet import ID_VARIABLE
 from ..cells import is_students
 from ..inert import plain
@@ -26,11 +26,8 @@ RunSteps = Callable[[Steps], Run]
 RunPlan = Callable[["Plan"], Run]
 
 MAX_TYPED_VALUES = 50
-_CHECK = re.compile(r"""^worksheet\.check\(["']([\w-]+)["']\)""", re.MULTILINE)
-_GIVEN = re.compile(r"""worksheet\.given\(["']([\w-]+)""")
+CHECK_CALL = re.compile(r"""^worksheet\.check\(["']([\w-]+)["']\)""", re.MULTILINE)
 _ONLY_PRINTS = re.compile(r"^(?:worksheet\.(?:check|summary)\([^()\n]*\)|#.*)[ \t]*$", re.MULTILINE)
-_STUB = re.compile(rf"^def .*\n(?:[ \t)].*\n|\n)*?[ \t]+{re.escape(notebooks.FUNCTION_STUB)}", re.MULTILINE)
-_FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -193,7 +190,7 @@ def first_run(
             words = set(re.findall(r"\w+", cell.source) if cell.is_students else ())
             for name in filter(words.__contains__, [ID_VARIABLE, *values]):
                 plan.read([name], Place.LATER if manifest.question_of.get(name) in passed else None)
-            for question in filter(manifest.questions.__contains__, _CHECK.findall(cell.source)):
+            for question in filter(manifest.questions.__contains__, CHECK_CALL.findall(cell.source)):
                 plan.read(manifest.names(question), Place.CHECK)
                 passed.add(question)
         if cell.section and (following is None or following.section != cell.section):
@@ -201,78 +198,3 @@ def first_run(
             passed.add(cell.section)
     plan.read([ID_VARIABLE, *values], Place.LATER)
     return plan
-
-
-def second_run(first: Plan, run: Run, cells: Sequence[PlacedCell], questions: Collection[str]) -> Plan:
-    """More evidence on these questions: the notebook again, and then each one's own cells once more.
-
-    It has no readings if that could show nothing new. Cells that met a limit the first time are left out.
-    """
-    manifest, plan = first.manifest, Plan(first.manifest, first.hidden, first.owner)
-    plan.steps["lenient"] = sandbox.Execute("get_ipython().convert_lone_entries()")
-    cells = [cell for cell in cells if cell.id not in run or not run[cell.id].detail]
-    limited = {planned.name for planned in first.readings if run[planned.read].detail}
-    functions = [name for q in questions if manifest.is_function(q) for name in manifest.names(q)]
-    below: list[str] = []
-    for cell in cells:
-        if cell.is_code:
-            plan.execute(cell, shown=False)
-            plan.read([name for name in below if name in cell.assigns], Place.LATER)
-            below += [name for name in functions if manifest.question_of[name] in _CHECK.findall(cell.source)]
-    last_reads = {planned.name: planned.read for planned in first.readings}
-    plan.read([name for name in functions if last_reads.get(name) != f"read {len(first.cells)} {name}"], Place.LATER)
-
-    numbers = {cell.id.removesuffix("--given"): cell for cell in cells if cell.id.endswith("--given")}
-    for question in (question for question in questions if limited.isdisjoint(manifest.names(question))):
-        names = manifest.names(question)
-        own = [cell for cell in cells if _belongs(cell, question, set(names), numbers)]
-        given = [numbers[question]] if question in numbers else []
-        code = [cell for cell in own if cell.is_code and cell.is_students and not _is_untouched(cell, set(names))]
-        depends = not all(is_literal(cell.source) for cell in code)
-        if depends:
-            _run_again(plan, [*given, *own], question, Place.SECOND_RUN)
-        salvaged = _salvaged(own, question, set(names))
-        if salvaged != own or (depends and len(code) > 1):  # a third run reaches working that stands below its use
-            _run_again(plan, [*given, *salvaged], question, Place.SET_ASIDE)
-    return plan
-
-
-def _belongs(cell: PlacedCell, question: str, names: set[str], numbered: Collection[str]) -> bool:
-    """Whether it is under the question, is its answer cell or check, or sets its names under no other numbers."""
-    if not cell.is_students:
-        return cell.id == f"{question}--check"
-    if question in cell.answer_of or (cell.assigns & names and (cell.is_code or not cell.answer_of)):
-        return question in cell.answer_of or cell.section == question or cell.section not in numbered
-    return cell.section == question and not cell.answer_of and set(_GIVEN.findall(cell.source)) <= {question}
-
-
-def _is_untouched(cell: PlacedCell, names: set[str]) -> bool:
-    return not cell.assigns and bool(left_blank(cell.source) & names)
-
-
-def _run_again(plan: Plan, cells: Sequence[PlacedCell], question: str, place: Place) -> None:
-    for cell in cells:
-        if cell.is_code:
-            plan.execute(cell, shown=False)
-            if question in _CHECK.findall(cell.source):
-                plan.read(plan.manifest.names(question), place)
-    plan.read(plan.manifest.names(question), place)
-
-
-def _salvaged(cells: Sequence[PlacedCell], question: str, names: set[str]) -> list[PlacedCell]:
-    """With text cells as code where the question has no other answer, and without placeholders that hide one."""
-    in_code = {name for cell in cells if cell.is_code and cell.section == question for name in cell.assigns}
-    answered = names & {name for cell in cells for name in cell.assigns}
-    placeholder = re.compile(rf"(?m)^(?:{'|'.join(sorted(answered))}) *= *\.\.\. *(?:#.*)?$")
-    salvaged = []
-    for cell in cells:
-        if not cell.is_code and (cell.assigns & names) - in_code:
-            cell = replace(cell, source=_FENCE.sub("", cell.source), is_code=True)
-        if cell.is_code and left_blank(cell.source) & answered:
-            cell = replace(cell, source="" if _is_untouched(cell, names) else placeholder.sub("", cell.source))
-        if cell.is_code and cell.assigns & names:
-            is_redefined = any(cell.source.count(f"def {name}(") > 1 for name in names)
-            source = _STUB.sub("", cell.source) if is_redefined else cell.source
-            cell = replace(cell, source=source.replace(notebooks.FUNCTION_STUB, "pass"))
-        salvaged.append(cell)
-    return salvaged

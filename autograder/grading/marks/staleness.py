@@ -50,9 +50,14 @@ def _calculation_values(released: Released, question: Calculation, id_: str, par
     """`accepts` and `follows` are code, so their values are the verdicts that they give on this student's answers."""
     inputs = released.inputs(question, id_)
     right = question.key(inputs).right
-    answers = [(part.code(right[part.name]), part.to_json() | {"label": ""}) for part in question.parts]
+    answers = [(part.code(right[part.name]), form) for part, form in zip(question.parts, _forms(question), strict=True)]
     verdicts = [part.verdict for part in _marked_again(released, question, id_, parts)]
     return [inputs, answers, verdicts, question.cpu_seconds]
+
+
+@lru_cache(maxsize=200)
+def _forms(question: Calculation) -> list[dict[str, object]]:
+    return [part.to_json() | {"label": ""} for part in question.parts]
 
 
 def _marked_again(released: Released, question: Calculation, id_: str, parts: Sequence[PartMark]) -> Sequence[PartMark]:
