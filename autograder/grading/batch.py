@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -77,7 +78,7 @@ class Batch:
             return
         judged = self._judge_all(students)
         for group in groups(track(judged, f"Grading {self.released.name}", len(students)), GROUP):
-            with KEY:  # not before the first runs, which go on while the key is worked out
+            with KEY:
                 check_key(self.released, students[0].id)
             self._record(ledger, group)
 
@@ -105,6 +106,8 @@ class Batch:
             work = Work(student).attempt(self._judge)
             if self.runners and isinstance(work.error, NotRunYet):
                 running.append(self.runners.threads.submit(Work(student).attempt, judge_by_running))
+                with KEY, suppress(CourseError):  # while the runner starts. Judging will report any failure
+                    check_key(self.released, student.id)
                 yield from finished(leaving=GROUP + self.runners.workers)
             else:
                 yield work

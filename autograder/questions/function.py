@@ -1,7 +1,7 @@
 """A question answered with a function, which is tried on hidden inputs."""
 
 import inspect
-import json
+import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -49,7 +49,7 @@ class Function:
     forbid: Sequence[str] = ("enetlib", "sklearn")
     minutes: float | None = None
     cpu_seconds: float = 10
-    _results: dict[tuple[Callable[..., Any], str], Any] = field(default_factory=dict, init=False, repr=False)
+    _results: dict[tuple[Callable[..., Any], bytes], Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.returns, Form):
@@ -71,7 +71,7 @@ class Function:
         return [self.probe(arguments) for group in inputs.values() for arguments in group]
 
     def _result(self, function: Callable[..., Any], arguments: Arguments) -> Any:
-        call = (function, json.dumps(arguments))
+        call = (function, pickle.dumps(arguments))
         if call not in self._results:
             self._results[call] = self.returns.standard(call_with(function, (), arguments))
         return self._results[call]

@@ -6,10 +6,12 @@ Only pairs that share rare phrases are compared, so the work grows with the clas
 import keyword
 import math
 import re
+import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, groupby
 from typing import NamedTuple
 
@@ -39,7 +41,7 @@ class Medium(NamedTuple):
 
 PROSE, CODE = Medium(phrase=5, enough=15, nearer=2.5), Medium(phrase=40, enough=80, nearer=8)
 
-Phrase = tuple[str, ...]
+Phrase = str
 Pair = tuple[str, str]
 ByQuestion = Mapping[str, list[Cell]]
 
@@ -50,12 +52,17 @@ class Writing:
 
     text: str
     kind: Medium
-    spans: list[tuple[int, int]]
-    tokens: list[str]
+    found: list[re.Match[str]]
+
+    @cached_property
+    def tokens(self) -> str:
+        """One letter for each, since slices of a text are far cheaper to make and compare than tuples."""
+        return "".join([_letter(token[0], self.kind is CODE) for token in self.found])
 
     @cached_property
     def phrases(self) -> list[Phrase]:
-        return list(zip(*(self.tokens[start:] for start in range(self.kind.phrase)), strict=False))
+        tokens, length = self.tokens, self.kind.phrase
+        return [tokens[end - length : end] for end in range(length, len(tokens) + 1)]
 
     def covered(self, phrases: set[Phrase]) -> set[int]:
         starts = (at for at, phrase in enumerate(self.phrases) if phrase in phrases)
@@ -78,15 +85,15 @@ def writings(cells: Iterable[Cell], stub: Collection[str] = ()) -> tuple[Writing
                 words += _WORD.finditer(text, *token.span())
             else:
                 code.append(token)
-    return (
-        Writing(text, PROSE, [word.span() for word in words], [word[0].casefold() for word in words]),
-        Writing(text, CODE, [token.span() for token in code], [_nameless(token[0]) for token in code]),
-    )
+    return Writing(text, PROSE, words), Writing(text, CODE, code)
 
 
-def _nameless(token: str) -> str:
+@lru_cache(maxsize=50_000)
+def _letter(token: str, is_code: bool) -> str:
     """Renaming a variable changes nothing. Calls and attributes keep their names."""
-    return "name" if token.isidentifier() and not keyword.iskeyword(token) else token
+    is_variable = is_code and token.isidentifier() and not keyword.iskeyword(token)
+    plain = "name" if is_variable else token if is_code else token.casefold()
+    return chr(zlib.crc32(plain.encode(errors="replace")) % sys.maxunicode)
 
 
 class Stretch(NamedTuple):
@@ -147,9 +154,9 @@ def _stretches(readings: Sequence[Writing], shared: Sequence[set[Phrase]]) -> li
     for reading, phrases in zip(readings, shared, strict=True):
         covered = reading.covered(phrases)
         for at in covered:
-            start, end = reading.spans[at]
-            if at + 1 in covered and not _WORD.search(text, end, reading.spans[at + 1][0]):
-                end = reading.spans[at + 1][0]
+            start, end = reading.found[at].span()
+            if at + 1 in covered and not _WORD.search(text, end, reading.found[at + 1].start()):
+                end = reading.found[at + 1].start()
             marked.update(range(start, end))
     runs = groupby(enumerate(text), key=lambda letter: letter[0] in marked)
     return [Stretch("".join(letter for _, letter in letters), is_shared) for is_shared, letters in runs]
@@ -162,13 +169,16 @@ def alike(work: Mapping[str, ByQuestion], handout: ByQuestion, solved: ByQuestio
     """
     rare = min(max(4, len(work) // 10), 10)
     stubs = {q: {line.strip() for cell in handout[q] for line in cell["source"].splitlines()} - {""} for q in handout}
-    read = {q: {student: writings(own.get(q, ()), stubs[q]) for student, own in work.items()} for q in handout}
+
+    def read(student: str, question: str) -> tuple[Writing, Writing]:
+        return writings(work[student].get(question, ()), stubs[question])
+
     shared: dict[str, list[dict[Pair, set[Phrase]]]] = defaultdict(list)
     strengths: dict[Pair, float] = defaultdict(float)
     for question in handout:
-        ours = solved.get(question, ())
+        ours, theirs = solved.get(question, ()), {student: read(student, question) for student in work}
         for at, given in enumerate(zip(writings(ours), writings(ours, stubs[question]), strict=True)):
-            answers = {student: both[at] for student, both in read[question].items()}
+            answers = {student: both[at] for student, both in theirs.items()}
             shared[question].append(_rare_in_common(answers, given, rare))
             for pair, strength in _matches(answers, shared[question][at]):
                 strengths[pair] += strength
@@ -184,7 +194,7 @@ def alike(work: Mapping[str, ByQuestion], handout: ByQuestion, solved: ByQuestio
         for question in handout:
             phrases_by_kind = [each.get(pair, set()) for each in shared[question]]
             if sum(map(len, phrases_by_kind)) > 1:  # so a short comment is shown, though alone it would prove nothing
-                first, second = (_stretches(read[question][student], phrases_by_kind) for student in pair)
+                first, second = (_stretches(read(student, question), phrases_by_kind) for student in pair)
                 sides[question] = first, second
         found.append(Likeness(pair, sides))
     return found

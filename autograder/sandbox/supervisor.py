@@ -13,6 +13,7 @@ from threading import Thread
 from typing import Any
 
 import psutil
+from pydantic_core import to_json
 
 from ..support.errors import CourseError
 from . import folder
@@ -70,7 +71,7 @@ class Supervisor:
 
     def ask(self, request: dict[str, Any], cpu_seconds: float, wait_seconds: float) -> Response:
         label = secrets.token_hex(8)
-        self._outbox.put(json.dumps({"id": label, **request}).encode() + b"\n")
+        self._outbox.put(to_json({"id": label, **request}) + b"\n")  # quicker than json on a matrix
         try:
             runs_code = "source" in request or "args" in request["requested"][0]
             response = self._watch(label, cpu_seconds, wait_seconds, runs_code)

@@ -12,6 +12,8 @@ from pathlib import Path
 from threading import Lock, Semaphore
 from typing import Self
 
+from pydantic_core import to_json
+
 from ... import sandbox
 from ...course.released import Released
 from ...rosters.roster import Student
@@ -121,7 +123,7 @@ class RunMemory:
 
     def run(self, steps: Steps) -> Run:
         released = self._released
-        job = digest(installation(), *released.files, *released.files.values(), json.dumps(steps, default=vars))
+        job = digest(installation(), *released.files, *released.files.values(), to_json(steps))
         if job in self._before:
             self._now[job] = {name: sandbox.StepResult(**result) for name, result in self._before[job].items()}
         elif self._runners:

@@ -28,31 +28,31 @@ def key_digest(released: Released, record: Record) -> str:
         judged = record.questions[question.name]
         with blaming(released.path, question.name):
             if judged.written:
-                values.append([points for points, _ in getattr(question, "rubric", ())])
+                values.append(json.dumps([points for points, _ in getattr(question, "rubric", ())]))
             elif isinstance(question, Function) and judged.parts:
                 values.append(_function_values(released, question))
             elif isinstance(question, Calculation):
                 marked = ((record.owner, judged.parts), (record.typed_id, judged.on_typed_id))
                 values += [_calculation_values(released, question, id_, parts) for id_, parts in marked if parts]
-    return digest(json.dumps(values), *released.files.values())
+    return digest(f"[{', '.join(values)}]", *released.files.values())
 
 
 @lru_cache(maxsize=20)  # the same for the whole class
-def _function_values(released: Released, question: Function) -> list[object]:
+def _function_values(released: Released, question: Function) -> str:
     cases = released.cases[question.name]
     results = [question.returns.code(question.expected(case)) for group in cases.values() for case in group]
     # With `accepts` there is no one right result to compare, so any change counts.
     test = released.revision if question.accepts else None
-    return [question.probes(cases), results, question.returns.to_json(), question.cpu_seconds, test]
+    return json.dumps([question.probes(cases), results, question.returns.to_json(), question.cpu_seconds, test])
 
 
-def _calculation_values(released: Released, question: Calculation, id_: str, parts: Sequence[PartMark]) -> list[object]:
+def _calculation_values(released: Released, question: Calculation, id_: str, parts: Sequence[PartMark]) -> str:
     """`accepts` and `follows` are code, so their values are the verdicts that they give on this student's answers."""
     inputs = released.inputs(question, id_)
     right = question.key(inputs).right
     answers = [(part.code(right[part.name]), form) for part, form in zip(question.parts, _forms(question), strict=True)]
     verdicts = [part.verdict for part in _marked_again(released, question, id_, parts)]
-    return [inputs, answers, verdicts, question.cpu_seconds]
+    return json.dumps([inputs, answers, verdicts, question.cpu_seconds])
 
 
 @lru_cache(maxsize=200)
