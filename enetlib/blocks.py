@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from enetlib.checks import Array, Indices
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, csr_array
 
 FEW_SPARSE_COLUMNS = 32  # up to here, dense products are the faster
 
@@ -20,7 +21,7 @@ class Design:
     """The matrix X. The dense block may be the caller's own array, so it is only read."""
 
     dense: Array
-    sparse: csr_array | None = None
+    sparse: csr_array | csc_array | None = None
     is_sparse: Any = None  # for each column of X, whether the sparse block holds it
 
     @property
@@ -32,8 +33,12 @@ class Design:
         """How many numbers are stored."""
         return self.dense.size + (0 if self.sparse is None else self.sparse.nnz)
 
+    @cached_property
+    def _by_rows(self) -> Any:
+        return None if self.sparse is None else self.sparse.tocsr()
+
     def rows(self, chosen: slice | Indices) -> Design:
-        return replace(self, dense=self.dense[chosen], sparse=None if self.sparse is None else self.sparse[chosen])
+        return replace(self, dense=self.dense[chosen], sparse=None if self.sparse is None else self._by_rows[chosen])
 
     def column(self, j: int | np.integer) -> Array:
         if self.sparse is None:
@@ -63,15 +68,14 @@ class Design:
 
 def from_sparse(matrix: Any) -> Design:
     """From any of SciPy's formats. The caller's matrix is left as it is."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, csr_array
 
-    rows, columns = matrix.shape
-    if columns <= FEW_SPARSE_COLUMNS:
+    if matrix.shape[1] <= FEW_SPARSE_COLUMNS:
         return Design(matrix.astype(np.float64).toarray())
-    sparse = csr_array(matrix, dtype=np.float64, copy=True)
+    sparse = (csr_array if matrix.format == "csr" else csc_array)(matrix, dtype=np.float64, copy=True)
     sparse.sum_duplicates()
     sparse.eliminate_zeros()
-    return Design(np.empty((rows, 0)), sparse, np.ones(columns, dtype=bool))
+    return Design(np.empty((sparse.shape[0], 0)), sparse, np.ones(sparse.shape[1], dtype=bool))
 
 
 def from_codes(numbers: Array, codes: list[Indices], is_indicator: Any) -> Design:

@@ -39,7 +39,7 @@ class Quadratic(NamedTuple):
 
 def quadratic_of(matrix: Columns, is_gram: bool) -> Quadratic:
     (columns, rows), dense = matrix.shape, len(matrix.dense)
-    capacity = min(dense, max(rows + rows // 4, 200))
+    capacity = min(dense, max(rows + rows // 2, 200))
     return Quadratic(
         matrix,
         is_gram,

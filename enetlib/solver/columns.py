@@ -84,7 +84,7 @@ class Columns(NamedTuple):
 
     def squares(self) -> Array:
         """The diagonal of X'X."""
-        squares = np.zeros(len(self.slots)) if self.is_dense else self.sparse().power(2).sum(axis=1)
+        squares = np.zeros(len(self.slots)) if self.is_dense else self._replace(values=self.values**2).sparse().sum(1)
         squares[self.slots >= 0] = np.einsum("ij,ij->i", self.dense, self.dense)
         return squares
 

@@ -28,7 +28,7 @@ from enetlib.update import ROUNDING, coordinate_update, shrink
 
 MAX_ROUNDS = 2000
 MAX_SPARSE_ROUNDS = 30  # past this, conjugate gradients are crawling, and the caller does better to factorise
-QUICK = 0.6  # a sweep is quick if it finds less than this share of what the one before did
+QUICK = 0.9  # a sweep is quick if it finds less than this share of what the one before did
 FINEST = 1e-3  # of tol. A weakly determined coefficient is off by far more than its score is
 PULLS, STEP, STEP_IMAGE, STOPS, ROOMS = range(WORK_ROWS := 5)  # the rows of `State.work`
 

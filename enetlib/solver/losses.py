@@ -184,9 +184,8 @@ class RowLoss(Loss):
         else:
             matrix = self.columns if self.is_quadratic else self.columns.scaled(np.sqrt(self.curvatures(coef)))
         cells = math.prod(matrix.shape)
-        is_worth_filling = cells < max(10_000 if is_gram else 200_000, 3 * matrix.size) or (
-            self.has_stalled and cells <= MOST_CELLS
-        )
+        is_small = cells < max(10_000 if is_gram else 200_000, 3 * matrix.size)
+        is_worth_filling = is_small or (self.has_stalled and cells <= MOST_CELLS)
         # With more dense columns than rows, the step is found by rows, which needs every column dense.
         if not matrix.is_dense and (is_worth_filling or len(matrix.dense) > matrix.shape[1]):
             matrix = all_dense(matrix.toarray())

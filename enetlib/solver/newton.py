@@ -199,7 +199,7 @@ def take_steps(
     """
     step, fall, is_exact = np.empty(coefs.shape[1]), np.empty(coefs.shape[1]), rows.power == 0
     is_own_copy = not (is_exact or q.is_gram) and len(q.matrix.dense) == len(rows.columns.dense)  # of the columns
-    hindsight, may_reweigh = HINDSIGHT - is_exact, COMPILED and is_own_copy and len(q.row_products) == 0
+    hindsight = HINDSIGHT - is_exact
     for i in range(begin, end):
         lam = lams[i]
         # Near separation the scores are as small as lam, and must be resolved more finely than tol.
@@ -212,11 +212,12 @@ def take_steps(
                 return i, 0, np.zeros(0)
             foretell(q, terms, state, coefs, scores, lams, i, hindsight if may_foretell else 0)
             goal = aim if is_exact else max(aim, ROUGH * off)
-            limit = goal * min(max(100 * goal**0.5, FINEST), 0.25)  # well below the goal only near the default tol
+            # Well below the goal only near the default tol, and only where a factor makes the further digits cheap.
+            limit = goal * (0.25 if q.sweeps_go_first else min(max(100 * goal**0.5, FINEST), 0.25))
             set_limits(terms, state, lam * alpha, limit, REACH * off if is_untried and not q.is_gram else np.inf)
             enough = SWEEP_GAIN * (goal if may_foretell else min(goal, ROUGH * off))  # only a foretold step may fail
             new = descend(q, terms, state, lams[i : i + 1], alpha, enough)[0]
-            new_scores = scores_at(rows, new)
+            new_scores, may_reweigh = scores_at(rows, new), COMPILED and is_own_copy and not q.counted.any()
             new_off, length = kkt_residual(terms, new, new_scores, lam, alpha), 0.0
             for j in every(len(new)):
                 step[j], fall[j] = new[j] - coefs[i, j], scores[i, j] - new_scores[j]

@@ -19,8 +19,8 @@ from enetlib.solver.unpenalised import fit_unpenalised
 LEAST_ALPHA = 1e-3  # ridge zeroes nothing at any lam, so its grid starts where this alpha's would
 GRID_SIZE = 100
 HARD_SHRINKAGE = 0.1  # about the most that ends a ridge grid on tall data when y has unit spread
-BATCH = 16  # lams checked by one matrix product
-SPARE_DENSE, SPARE_SPARSE = 100, 3000  # the fewest columns at zero in a working set. Sparse ones cost little
+BATCH = 16  # lams checked by one matrix product. With sparse columns a thread has every other lam, so half as many
+SPARE_DENSE, SPARE_SPARSE = 200, 3000  # columns at zero in a working set. Sparse ones cost little
 MAX_STALLS = 3
 STRIDE = 4.0  # the ratio between lams that are fitted only as stepping stones
 STRETCH = 25  # the fewest lams that are worth a thread and a cold start
@@ -138,8 +138,8 @@ class Solver:
                 found, found_scores = solve_lams(loss, coef, scores, lams[done:], alpha, tol)
                 coefs[done : done + len(found)] = found
             else:
-                part, batch = loss.restricted(chosen), lams[done : done + BATCH]
-                found, _ = solve_lams(part, coef[chosen], scores[chosen], batch, alpha, tol)
+                part, count = loss.restricted(chosen), BATCH if loss.columns.is_dense else BATCH // 2
+                found, _ = solve_lams(part, coef[chosen], scores[chosen], lams[done : done + count], alpha, tol)
                 found_scores = loss.columns.inner(part.weighted_residuals(found))
                 coefs[done : done + len(found)] = 0.0
                 coefs[done : done + len(found), chosen] = found
@@ -165,7 +165,8 @@ def _likely(loss: RowLoss, coef: Array, outlook: Array, alpha: float, setbacks: 
     terms = loss.terms
     kept = (coef != 0) | (terms.penalty_factors == 0)
     size = int(np.count_nonzero(kept))
-    size += max(SPARE_DENSE if loss.columns.is_dense else SPARE_SPARSE, size // 2) << max(setbacks - 2, 0)
+    spare = min(max(len(loss.y), SPARE_DENSE // 2), SPARE_DENSE) if loss.columns.is_dense else SPARE_SPARSE
+    size += max(spare, size // 2) << max(setbacks - 2, 0)
     if alpha == 0 or len(coef) <= max(FEW_COLUMNS, 2 * size) or (loss.has_small_gram and not loss.columns.is_dense):
         return None
     pulls = np.abs(outlook)

@@ -7,7 +7,7 @@ are scaled but not centred, which would fill them in: the intercept makes up the
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -114,8 +114,7 @@ def _split(problem: Problem) -> tuple[Array, NDArray[np.bool_], csr_array]:
     from scipy.sparse import csr_array
 
     X, n = problem.X, len(problem.y)
-    assert X.sparse is not None
-    given = (X.sparse if problem.rows is None else X.sparse[problem.rows]).tocsc()
+    given = cast(Any, (X if problem.rows is None else X.rows(problem.rows)).sparse).tocsc()
     places, counts = np.flatnonzero(X.is_sparse), np.diff(given.indptr)
     is_full = counts > DENSE_SHARE * n
     if counts.max() * problem.weights.max() > 0.9:  # a column that is nearly constant by weight needs centring too
