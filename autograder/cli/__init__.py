@@ -1,7 +1,5 @@
 """The `enet-course` command. Each subcommand is the `command` of the module with its name."""
 
-import atexit
-import gc
 import importlib
 import io
 import sys
@@ -10,6 +8,7 @@ from typing import Any
 import click
 
 from ..support.errors import CourseError
+from ..support.machine import collect_seldom
 
 AUDIENCES = {
     "For anyone": ("demo", "book", "practice"),
@@ -61,7 +60,4 @@ def main() -> None:
     """A course on the elastic net: read the book, practise, and set and grade the assignments."""
     # jsonschema spends a second building this optional grammar on import, for a format that notebooks do not use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    # Modules and a class's marks are many objects that all stay in use. Searching them for cycles, again and again and
-    # once more at the exit, is an eighth of a short command, and makes the marking page stall.
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
+    collect_seldom()

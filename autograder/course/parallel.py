@@ -1,11 +1,12 @@
 """Work on several assignments at once, one on each core."""
 
+import os
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
 from ..support.errors import CourseError
-from ..support.machine import cores
+from ..support.machine import collect_seldom, cores
 from .folder import Course
 
 Product = TypeVar("Product")
@@ -17,11 +18,13 @@ def each_assignment(
     """`work(course, name)` for each name, in order. The course stays locked meanwhile, so `work` must not lock it."""
     from joblib import Parallel, delayed
 
-    root = course.root
+    root, caller = course.root, os.getpid()
     # joblib replaces a worker that has grown large, between two jobs. Nothing is lost, so there is nothing to report.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
 
     def attempt(name: str) -> Product | CourseError:
+        if os.getpid() != caller:
+            collect_seldom()
         try:
             return work(Course(root), name)
         except CourseError as error:  # raised in its turn, so that the earlier assignments are finished

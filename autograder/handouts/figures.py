@@ -1,4 +1,7 @@
-"""What a question shows below its numbers, as HTML and CSV files, for readers who have no Python."""
+"""What a question shows below its numbers, as HTML and CSV files, for readers who have no Python.
+
+Matplotlib and pandas take longer to load than most assignments take to draw, so only a `setup` loads them.
+"""
 
 import ast
 import base64
@@ -18,11 +21,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from markupsafe import Markup
-from matplotlib.figure import Figure
 
 from ..questions import Calculation, Inputs
 from ..support.markup import to_html
@@ -71,6 +71,8 @@ def setup_outputs(question: Calculation, inputs: Inputs, folder: Path | None = N
 
 def _tables(namespace: dict[str, Any], written: dict[bytes, str]) -> dict[str, str]:
     """Writing is slow, so `written` keeps each text under a digest of its table."""
+    import pandas as pd
+
     tables = {}
     for name, value in namespace.items():
         is_array = isinstance(value, np.ndarray) and value.ndim in (1, 2)
@@ -82,6 +84,8 @@ def _tables(namespace: dict[str, Any], written: dict[bytes, str]) -> dict[str, s
 
 
 def _csv(name: str, table: Any) -> str:
+    import pandas as pd
+
     if isinstance(table, np.ndarray):
         columns = [name] if table.ndim == 1 else [f"{name}{j + 1}" for j in range(table.shape[1])]
         table = pd.DataFrame(table, columns=columns)
@@ -100,6 +104,8 @@ def _compiled(question: Calculation) -> CodeType:
 
 @contextmanager
 def _surroundings(question: Calculation, folder: Path | None) -> Iterator[None]:
+    import matplotlib.pyplot as plt
+
     plt.switch_backend("agg")  # so that no window opens
     with chdir(folder or "."), plt.rc_context({"svg.hashsalt": question.name}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
@@ -107,6 +113,8 @@ def _surroundings(question: Calculation, folder: Path | None) -> Iterator[None]:
 
 
 def _run_setup(question: Calculation, namespace: dict[str, Any]) -> list[Markup]:
+    import matplotlib.pyplot as plt
+
     blocks: list[Markup] = []
     printed = io.StringIO()
 
@@ -130,6 +138,8 @@ def _run_setup(question: Calculation, namespace: dict[str, Any]) -> list[Markup]
 
 
 def _value(value: object) -> Markup:
+    import pandas as pd
+
     if isinstance(value, pd.DataFrame | pd.Series):
         frame = pd.DataFrame(value)
         return Markup(frame.to_html(border=0, justify="left").replace("<th></th>", "<td></td>"))  # no empty header
@@ -142,7 +152,7 @@ def _value(value: object) -> Markup:
     return Markup("<pre>{}</pre>").format(repr(value))
 
 
-def _image(figure: Figure) -> Markup:
+def _image(figure: Any) -> Markup:
     drawing = io.BytesIO()
     figure.savefig(drawing, format="svg", bbox_inches="tight", metadata={"Date": None})
     plots = [f"{axes.get_ylabel()} against {axes.get_xlabel()}" for axes in figure.axes if axes.get_xlabel()]

@@ -66,7 +66,7 @@ def drafts(course: Course, names: Sequence[str], *, new_numbers: bool = False) -
 
 
 def _draw(course: Course, name: str, *, new_numbers: bool) -> tuple[Frozen, str]:
-    from ..widgets.answer_sheet import outputs  # it loads Matplotlib, which `keys` does not need
+    from ..widgets.answer_sheet import outputs  # which `keys` does not need
 
     path = exercise_file(course.exercises, name)
     loaded, assignment = course.revision(name), assignment_as_set(course, path)

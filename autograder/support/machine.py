@@ -1,5 +1,7 @@
 """What this computer has: its cores, and the software that is installed."""
 
+import atexit
+import gc
 import hashlib
 import os
 import sys
@@ -13,6 +15,15 @@ import enetlib
 def cores() -> int:
     """How many this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_seldom() -> None:
+    """For a process of our own, whose modules, keys and marks are many objects that all stay in use.
+
+    Searching them for cycles, again and again and once more at the exit, is an eighth of a short command.
+    """
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
 
 
 @cache
