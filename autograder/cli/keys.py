@@ -19,7 +19,7 @@ def command(assignments: tuple[str, ...]) -> None:
     names = course.assignments(assignments) if assignments else course.released_assignments()
     if not names:
         raise CourseError("nothing is released yet; run 'enet-course release' first")
-    for report, name in zip(write_each_key(course, names), names, strict=True):
+    for report in write_each_key(course, names):
         unchanged = "" if report.is_first or report.changes else "; no answer changed"
         click.echo(f"{report.folder.relative_to(course.root) / 'index.html'}: {report.students} students{unchanged}")
         for (question, part), changes in report.changes.items():
@@ -29,6 +29,6 @@ def command(assignments: tuple[str, ...]) -> None:
                 f"{first.student_id}: {first.before} -> {first.after}"
             )
         if report.changes:
-            click.echo(f"  To update any marks: enet-course grade {name}")
+            click.echo(f"  To update any marks: enet-course grade {report.folder.name}")
         for warning in report.warnings:
             click.echo(f"  note: {warning}")

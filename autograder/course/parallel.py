@@ -14,8 +14,8 @@ Product = TypeVar("Product")
 
 def each_assignment(
     work: Callable[[Course, str], Product], course: Course, names: Sequence[str]
-) -> Generator[Product, None, None]:
-    """`work(course, name)` for each name, in order. The course stays locked meanwhile, so `work` must not lock it."""
+) -> Generator[Product | CourseError, None, None]:
+    """`work(course, name)` or its error, for each name in turn. The course is locked, so `work` must not lock it."""
     from joblib import Parallel, delayed
 
     root, caller = course.root, os.getpid()
@@ -27,17 +27,14 @@ def each_assignment(
             collect_seldom()
         try:
             return work(Course(root), name)
-        except CourseError as error:  # raised in its turn, so that the earlier assignments are finished
+        except CourseError as error:
             return error
 
     with course.locked():
         pool = Parallel(n_jobs=min(len(names), cores()) or 1, return_as="generator")
         outcomes = pool(delayed(attempt)(name) for name in names)
         try:
-            for outcome in outcomes:
-                if isinstance(outcome, CourseError):
-                    list(outcomes)  # no worker may still be writing once the lock is given up
-                    raise outcome
+            for outcome in outcomes:  # noqa: UP028  (`yield from` would close it outside the filter below)
                 yield outcome
         finally:
             with warnings.catch_warnings(action="ignore"):  # about unused results, if the caller stops early

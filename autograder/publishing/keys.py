@@ -18,6 +18,7 @@ from ..handouts.solutions import worked_solution
 from ..questions import Calculation, Form, Function, Unfair
 from ..questions.variants import as_json
 from ..support import pages
+from ..support.errors import CourseError
 from ..support.files import csv_text, inert, write_file
 from ..support.progress import track
 from .numbering import code_digest, redrawn_questions, refuse_new_numbers
@@ -135,7 +136,15 @@ def _worked_page(released: Released, student_id: str, others: list[str]) -> str:
 
 
 def write_each_key(course: Course, names: Sequence[str]) -> Iterator[KeyReport]:
-    return each_assignment(lambda own, name: write_keys(load_released(own, name)), course, names)
+    """Errors are raised last, since the next run could no longer list what has changed in the other assignments."""
+    errors = []
+    for outcome in each_assignment(lambda own, name: write_keys(load_released(own, name)), course, names):
+        if isinstance(outcome, CourseError):
+            errors.append(outcome)
+        else:
+            yield outcome
+    if errors:
+        raise errors[0]
 
 
 def write_keys(released: Released) -> KeyReport:

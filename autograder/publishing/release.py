@@ -52,8 +52,10 @@ def drafts(course: Course, names: Sequence[str], *, new_numbers: bool = False) -
     Drawing is the slow part, and is done in parallel. The gradebook is then written by this process alone.
     """
     with closing(each_assignment(partial(_draw, new_numbers=new_numbers), course, names)) as drawn:
-        for (frozen, loaded), name in zip(drawn, names, strict=True):
-            path = exercise_file(course.exercises, name)
+        for outcome, name in zip(drawn, names, strict=True):
+            if isinstance(outcome, CourseError):
+                raise outcome
+            (frozen, loaded), path = outcome, exercise_file(course.exercises, name)
             avoid_repeats(course, name, frozen)
             draft = Draft(course, name, path, assignment_as_set(course, path), frozen, loaded)
             if course.revision(name) != loaded:

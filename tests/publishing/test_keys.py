@@ -98,3 +98,14 @@ def test_the_guide_adds_a_question(course, cli, edit):
 
     cli(course.root, "grade", A, course.root / "keys" / A, "--unconfined")
     assert [(result.auto_score, result.notes) for result in grading.results(course, A)] == [(22, ())] * 6
+
+
+def test_a_broken_exercise_does_not_hide_the_changes_in_the_next(course, cli, edit):
+    copy = shutil.copy(course.exercises / "orthogonal_update.py", course.exercises / "second.py")
+    cli(course.root, "release", "second")
+    cli(course.root, "keys")
+    edit(course, ('"denominator": steps.denominator', '"denominator": steps.denominator + 1'))
+    shutil.copy(course.exercises / "orthogonal_update.py", copy)
+    (course.exercises / "orthogonal_update.py").write_text("1 / 0\n")
+    said = cli(course.root, "keys", fails=True).output
+    assert "ZeroDivisionError" in said and "changed: one-coefficient, denominator" in said and "grade second" in said
