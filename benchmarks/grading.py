@@ -1,4 +1,4 @@
-"""Grading beside stock nbgrader, on the same notebooks. Prints Markdown tables, in about eight minutes on two cores.
+"""Grading beside stock nbgrader, on the same notebooks. Prints Markdown tables, in about twenty minutes on two cores.
 
     python benchmarks/grading.py [ASSIGNMENT]... [--students 100] [--plain 300] [--times 10] [--sample 5]
 
@@ -34,7 +34,7 @@ import enetlib
 from autograder import grading
 from autograder.course import Course
 from autograder.course.creation import create_course
-from autograder.course.released import Released
+from autograder.course.released import Released, load_released
 from autograder.handouts import notebooks
 from autograder.handouts.exercise_files import exercise_files
 from autograder.publishing import simulation
@@ -143,22 +143,33 @@ def stock_commands(folder: Path, name: str) -> None:
 
 
 def stock_seconds(released: Released, processes: int, each: int) -> float:
-    base = Path(tempfile.mkdtemp(dir=released.course.root.parent))
-    folders = [stock_course(released, base / str(n), each) for n in range(processes)]
-    start = time.perf_counter()
-    with ThreadPoolExecutor(processes) as pool:
+    with tempfile.TemporaryDirectory() as base, ThreadPoolExecutor(processes) as pool:
+        folders = [stock_course(released, Path(base, str(n)), each) for n in range(processes)]
+        start = time.perf_counter()
         list(pool.map(stock_commands, folders, [released.name] * processes))
-    seconds = time.perf_counter() - start
-    graded = [path.read_text(encoding="utf-8") for path in folders[0].glob("autograded/*/*/*.ipynb")]
+        seconds = time.perf_counter() - start
+        graded = [path.read_text(encoding="utf-8") for path in folders[0].glob("autograded/*/*/*.ipynb")]
     if len(graded) != each or any('"output_type": "error"' in notebook for notebook in graded):
         raise SystemExit(f"stock nbgrader did not run {released.name} cleanly")
     return seconds
 
 
-def stock(released: Released, processes: int, sample: int, students: int) -> float:
-    """Seconds for the whole class, along the line through the times for one notebook a process and for `sample`."""
-    first, several = (stock_seconds(released, processes, each) for each in (1, sample))
-    return first + (several - first) / (sample - 1) * (students / processes - 1)
+def ours_on_a_copy(released: Released, *, plain: bool) -> tuple[float, float, float]:
+    """Seconds, peak memory, and the seconds of a second `grade`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = shutil.copytree(released.course.root.parent, Path(scratch, "copy"))
+        copy = load_released(Course(folder / "course"), released.name)
+        return *ours(copy, plain=plain), ours(copy, plain=plain)[0]
+
+
+def by_turns(released: Released, processes: int, sample: int, turns: int, *, plain: bool) -> tuple[float, ...]:
+    """Our best figures, and then stock's seconds, along the line through its best for one notebook and `sample`."""
+    runs = [
+        (*ours_on_a_copy(released, plain=plain), *(stock_seconds(released, processes, each) for each in (1, sample)))
+        for _ in range(turns)
+    ]
+    *own, first, several = map(min, zip(*runs, strict=True))
+    return *own, first + (several - first) / (sample - 1) * (len(list(released.course.roster)) / processes - 1)
 
 
 @click.command(help=__doc__)
@@ -168,8 +179,9 @@ def stock(released: Released, processes: int, sample: int, students: int) -> flo
 @click.option("--times", default=10, help="How many times as large the last two classes are, or 0 for none.")
 @click.option("--sample", default=5, type=click.IntRange(min=2), help="Notebooks for each stock process.")
 @click.option("--stock-processes", default=1)
+@click.option("--turns", default=2, help="How often each side is timed, by turns. Its best time counts.")
 def main(
-    assignments: tuple[str, ...], students: int, plain: int, times: int, sample: int, stock_processes: int
+    assignments: tuple[str, ...], students: int, plain: int, times: int, sample: int, stock_processes: int, turns: int
 ) -> None:
     classes = [(name, students, to_be_run) for name in assignments or exercise_files(content.EXERCISES)]
     classes += [
@@ -191,8 +203,10 @@ def main(
             released, is_plain = prepare(Path(scratch), name, count, fill), fill is plain_values
             if at == 0:
                 stock_seconds(released, 1, 2)
-            theirs = stock(released, stock_processes, sample, count) if at < len(classes) - 2 else None
-            (seconds, peak), (again, _) = ours(released, plain=is_plain), ours(released, plain=is_plain)
+            if at < len(classes) - 2:
+                seconds, peak, again, theirs = by_turns(released, stock_processes, sample, turns, plain=is_plain)
+            else:
+                seconds, peak, again, theirs = *ours_on_a_copy(released, plain=is_plain), 0.0
         kind = f"{count:,} {'plain' if is_plain else 'to be run'}"
         against = f"{theirs:.0f} s | {theirs / seconds:.0f}x" if theirs else " | "
         print(f"| {name} | {kind} | {seconds:.1f} s | {peak:.0f} MB | {again:.1f} s | {against} |", flush=True)

@@ -24,7 +24,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +46,7 @@ GROUPS = {
     "Tuning": TUNING,
 }
 ACCURACY = 1e-6
+TURNS = 3
 PATIENCE = 1.25  # a method is dropped once it has taken this many times as long as the fastest peer so far
 
 
@@ -53,6 +54,7 @@ PATIENCE = 1.25  # a method is dropped once it has taken this many times as long
 class Timing:
     seconds: float
     tol: float | None = None  # None: stopped after `seconds`, unfinished or short of the accuracy
+    method: str = "-"
 
     def __str__(self) -> str:
         return milliseconds(self.seconds) if self.tol else f"> {milliseconds(self.seconds)}"
@@ -145,7 +147,7 @@ class Contest:
                     seconds = worker.ask(self.folder, method, "path", tol, path_limit) if seconds < 0.2 else seconds
                 if self.excess() <= ACCURACY:
                     path_limit = limit  # which is what has passed, if the job itself is now stopped
-                    return Timing(self.fastest(worker, method, tol, limit), tol)
+                    return Timing(self.fastest(worker, method, tol, limit), tol, method)
                 if seconds > path_limit:
                     break
         except TimeoutError:
@@ -172,6 +174,15 @@ class Contest:
             timing = self.measure(workers[peer], method, limit)
             timings[peer] = min(timing, timings.get(peer, timing), key=lambda t: (t.tol is None, t.seconds))
             limit = min(limit, PATIENCE * timing.seconds + 0.005) if timing.tol else limit
+        # A shared machine's speed drifts, so the two whose ratio is reported are timed again, by turns.
+        rival = min((peer for peer in timings if timings[peer].tol), key=lambda p: (p == "enetlib", timings[p].seconds))
+        for _ in range(TURNS if timings[rival].seconds < 5 else 0):
+            for solver in (rival, "enetlib"):
+                best = timings[solver]
+                workers[solver].ask(self.folder, best.method, "load", 0)
+                seconds = self.fastest(workers[solver], best.method, best.tol)
+                timings[solver] = replace(best, seconds=min(best.seconds, seconds))
+            default = min(default, self.fastest(ours, "-", TOL))
         return timings, default, memory
 
 
